@@ -1,11 +1,14 @@
 """The `svmlib` command: copy the lessons to a folder, and open them."""
 
 import argparse
+import os
 import sys
 from importlib.resources import files
 from pathlib import Path
 
 import nbformat
+
+import svmlib_server
 
 DEFAULT_FOLDER = "svm-course"
 
@@ -51,6 +54,9 @@ def open_in_jupyterlab(folder: Path, arguments: list[str]) -> None:
     from jupyterlab.labapp import main as jupyterlab
 
     first = next(iter(lessons()))
+    # A wheel turns on the labs' server extension for every Jupyter, but an editable install cannot.
+    configs = [os.environ.get("JUPYTER_CONFIG_PATH"), svmlib_server.__path__[0]]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, configs))
     jupyterlab([f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}", *arguments])
 
 

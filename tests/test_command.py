@@ -13,6 +13,7 @@ def run(monkeypatch, tmp_path):
     def run(*arguments):
         opened = []
         monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # so that the command's change to it is undone
         monkeypatch.setattr("jupyterlab.labapp.main", opened.extend)
         monkeypatch.setattr(sys, "argv", ["svmlib", "lab", *arguments])
         command.main()

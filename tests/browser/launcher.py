@@ -31,7 +31,7 @@ QUIET_JUPYTER = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
     "--LabApp.expose_app_in_browser=True",
-    '--ServerApp.jpserver_extensions={"jupyter_lsp": False}',
+    "--ServerApp.jpserver_extensions=jupyter_lsp=False",
 ]
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -53,8 +53,8 @@ def chromium():
 
 
 @contextmanager
-def jupyterlab(folder):
-    """Serve `folder`, with none of the user's own settings. Yields the server's address and its token."""
+def jupyterlab(folder, *options):
+    """Run `svmlib lab folder`, with none of the user's own settings. Yields its address and its token."""
     with tempfile.TemporaryDirectory() as temporary:
         home, token = Path(temporary), secrets.token_hex(16)
         for name, values in SETTINGS.items():
@@ -64,7 +64,7 @@ def jupyterlab(folder):
         private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         private += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
         environment = os.environ | {name: str(home / name) for name in private} | {"JUPYTER_TOKEN": token}
-        command = [sys.executable, "-m", "jupyterlab", *QUIET_JUPYTER, f"--ServerApp.root_dir={folder}"]
+        command = [sys.executable, "-m", "svmlib", "lab", str(folder), *QUIET_JUPYTER, *options]
         with open(home / "log", "w") as log:
             server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
