@@ -1,14 +1,9 @@
-"""Has Jupyter's server pass a lab's picture to the browser as soon as it is drawn.
-
-By default TCP holds a short message back until the one before is acknowledged (Nagle's algorithm), and the
-browser's side waits up to 40 ms before acknowledging. That is longer than most frames take to draw.
-
-This stands outside `svmlib` so that the server need not load scikit-learn.
-"""
+"""What the labs ask of Jupyter's server. It is outside `svmlib`, so as not to load scikit-learn there."""
 
 from typing import Any
 
-SETTING = "kernel_websocket_connection_class"
+from svmlib_server.no_delay import send_without_delay
+from svmlib_server.saved_labs import show_dead_labs_as_pictures
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
@@ -16,11 +11,5 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    configured: Any = server.web_app.settings[SETTING]
-
-    class UndelayedConnection(configured):
-        def connect(self) -> Any:
-            self.websocket_handler.set_nodelay(True)
-            return super().connect()
-
-    server.web_app.settings[SETTING] = UndelayedConnection
+    send_without_delay(server.web_app.settings)
+    show_dead_labs_as_pictures(server.contents_manager, server.kernel_manager)

@@ -1,13 +1,14 @@
-"""The server extension that sends a lab's picture without delay."""
+"""What the server extension does for labs. tests/browser reopens a saved one for real."""
 
 import os
 from types import SimpleNamespace
 
+import nbformat
+import pytest
 from jupyter_server.extension.config import ExtensionConfigManager
-from jupyter_server.extension.manager import ExtensionPackage
 
-import svmlib_server
-from svmlib import command
+from svmlib import command, labs
+from svmlib_server import no_delay, saved_labs
 
 
 def test_svmlib_lab_turns_the_extension_on_after_the_user_s_own_settings(monkeypatch, tmp_path):
@@ -28,8 +29,19 @@ def test_the_server_s_own_kind_of_connection_is_kept_and_loses_its_delay():
         def connect(self):
             return "connected"
 
-    settings = {svmlib_server.SETTING: Connection}
-    (point,) = ExtensionPackage(name="svmlib_server", enabled=True).extension_points.values()
-    point.load(SimpleNamespace(web_app=SimpleNamespace(settings=settings)))
-    assert settings[svmlib_server.SETTING]().connect() == "connected"
+    settings = {no_delay.SETTING: Connection}
+    no_delay.send_without_delay(settings)
+    assert settings[no_delay.SETTING]().connect() == "connected"
     assert asked == [True]
+
+
+@pytest.mark.parametrize(("metadata", "kept"), [({}, [False, True]), ({"widgets": {}}, [True, True])])
+def test_only_a_lab_without_stored_state_loses_its_widget(metadata, kept):
+    lab = labs.widest_street()._repr_mimebundle_()
+    outputs = [{"data": lab}, {"data": lab | {"text/plain": "IntSlider(value=0)"}}, {"text": "<Lab: "}]
+    cells = [{"cell_type": "markdown"}, {"cell_type": "code", "outputs": outputs}]
+    notebook = nbformat.from_dict({"metadata": metadata, "cells": cells})
+    saved_labs.drop_lab_widgets(notebook)
+    shown = [output.data for output in notebook.cells[1].outputs[:2]]
+    assert [saved_labs.WIDGET in data for data in shown] == kept
+    assert all(data["image/png"] == lab["image/png"] for data in shown)
