@@ -42,6 +42,7 @@ SCENES = {
     "changing legend": lambda ax, k: ax.plot([0, 1], label=f"line {k}"),
     "changing ticks": lambda ax, k: ax.set_xticks([0, 1], [f"a{k}", "b"]),
     "bars and text": lambda ax, k: (ax.bar([0, 1], [k % 4, 2]), ax.text(0, 1, str(k))),
+    "no ticks": lambda ax, k: ax.set(xlim=(0, k), xticks=[], yticks=[], aspect="equal"),
     "image": lambda ax, k: ax.imshow(np.eye(2 + k % 2)),
     "logarithmic": lambda ax, k: ax.semilogy([1, 10 ** (1 + k % 3)]),
 }
@@ -63,6 +64,25 @@ def test_kept_pixels_match_a_full_drawing():
     buffer = io.BytesIO()
     lab.figure.savefig(buffer, format="png", dpi=100)
     np.testing.assert_array_equal(lab.picture, Image.open(buffer).convert("RGB"))
+
+
+def test_a_backdrop_follows_the_limits_of_a_panel_without_ticks():
+    class Marked(Sketch):
+        def backdrop(self, ax):
+            ax.plot(0.5, 0.5, "o")
+
+    lab = Marked(lambda ax, k: ax.set(xlim=(0, k), ylim=(0, 1), xticks=[], yticks=[]))
+    first = lab.picture.tobytes()
+    lab.set(k=4)
+    assert lab.picture.tobytes() != first
+
+
+def test_garbage_collection_pauses_for_a_frame_and_resumes_even_after_an_error():
+    during = []
+    lab = Sketch(lambda ax, k: during.append(gc.isenabled()) or 1 / k)
+    with pytest.raises(ZeroDivisionError):
+        lab.set(k=0)
+    assert during == [False, False] and gc.isenabled()
 
 
 def test_the_panel_stays_put_until_its_labels_need_more_room():

@@ -121,6 +121,15 @@ def test_every_runner_finishes_on_the_optimum_and_none_runs_ahead_of_the_clock()
     assert [step.dual for step in lab.model.values()] == pytest.approx([lab.optimum] * 5, rel=1e-4)
 
 
+def test_the_axis_of_work_stands_still_and_holds_every_run():
+    lab, limits = labs.race(kernel="linear", data="overlapping"), set()
+    for C in (1e-3, 1, 1e5):
+        lab.set(C=C)
+        limits.add(lab.figure.axes[0].get_xlim())
+        ((first, last),) = limits
+        assert all(first < step.work < last for run in lab.runs.values() for step in run.steps)
+
+
 def test_a_race_takes_a_solver_of_your_own():
     def hasty(K, y, C, tol, *, max_iter, on_step):
         return solvers.platt(K, y, C, tol, max_iter=3, on_step=on_step)

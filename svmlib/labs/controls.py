@@ -12,6 +12,7 @@ from svmlib.datasets.plane import Labelled
 
 WIDTH = 272  # pixels: one column of controls fits beside a picture, and three above one
 KERNELS = {"linear": "linear", "polynomial": "poly", "RBF": "rbf"}
+NEEDED_BY = {"sigma": "rbf", "degree": "poly"}  # the one kernel that uses each of these settings
 LINEAR_SETS: dict[str, Callable[[], Labelled]] = {  # those that suit a straight boundary
     "overlapping": datasets.overlapping,
     "separable": datasets.separable,
@@ -125,7 +126,7 @@ def degree(value: int = 3) -> widgets.IntSlider:
 
 def follow_kernel(tools: Mapping[str, widgets.Widget]) -> None:
     """Grey out σ and the degree, of those among `tools`, whenever the chosen kernel has no use for them."""
-    for name, needed_by in (("sigma", "rbf"), ("degree", "poly")):
+    for name, needed_by in NEEDED_BY.items():
         if name in tools:
             chosen, greyed = (tools["kernel"], "value"), (tools[name], "disabled")
             widgets.dlink(chosen, greyed, lambda kernel, needed_by=needed_by: kernel != needed_by)

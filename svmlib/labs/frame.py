@@ -1,5 +1,6 @@
 """What every lab is built on: controls, a picture that follows them, and a sentence about it."""
 
+import gc
 import html
 import io
 import threading
@@ -29,6 +30,18 @@ WIDTH = 850  # pixels: a notebook's width on a small screen
 _ONE_AT_A_TIME = threading.RLock()
 # Widgets are never freed, so only the latest lab of each kind keeps a figure. The others rebuild theirs.
 _LATEST: dict[type, "Lab"] = {}
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Collecting in mid-frame would age its artists, and so bring on a full collection, which takes 0.1 s."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Lab:
@@ -161,6 +174,7 @@ class Lab:
             finally:
                 self._busy = False
 
+    @_collector_paused()
     def _show_frame(self) -> None:
         # Idle BLAS threads would spin on the core that the browser needs.
         with mpl.rc_context(STYLE), one_blas_thread(), warnings.catch_warnings(record=True) as caught:

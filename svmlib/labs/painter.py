@@ -93,13 +93,14 @@ class Panel:
     def look(self) -> tuple:
         """All that decides how the Axes looks without its foreground."""
         ax = self.ax
-        axes = [
-            (a.get_scale(), a.get_label_text(), chosen_tick_labels(a))
-            for a in (ax.xaxis, ax.yaxis)
-            if ax.axison
-        ]
+        shown = (ax.xaxis, ax.yaxis) if ax.axison else ()
+        axes = [(a.get_scale(), a.get_label_text(), chosen_tick_labels(a)) for a in shown]
+        limits: object = ax.viewLim.bounds
+        if not self.kept and all(scale == "linear" and ticks == [] for scale, _, ticks in axes):
+            # With nothing to show the limits, they can at most change the panel's shape.
+            limits = None if ax.get_aspect() == "auto" else f"{ax.get_data_ratio():.9g}"
         title_lines = len(ax.get_title().splitlines())
-        return ax.viewLim.bounds, ax.get_aspect(), ax.get_visible(), ax.get_facecolor(), title_lines, axes
+        return limits, ax.get_aspect(), ax.get_visible(), ax.get_facecolor(), title_lines, axes
 
     def room(self) -> list[int]:
         """How much writing surrounds the Axes: lines of title and labels, and characters in a tick label."""

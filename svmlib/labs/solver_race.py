@@ -19,7 +19,7 @@ Solver = Callable[..., Solution]
 SOLVERS: dict[str, Solver] = {solve.__name__: solve for solve in (gradient, qp, simplified, platt, fast)}
 POINTS = 80
 TICKS = 60  # of the clock, evenly spaced on the logarithmic axis of work
-MAX_STEPS = 4000
+MAX_STEPS = 2500
 MAX_READINGS = 1200  # of the whole of K: enough for simplified SMO to finish the opening problem
 
 
@@ -49,6 +49,7 @@ class Race(Lab):
             self._recorded = tuple(settings.values())
         problem, work = self.problem, self._clock[clock]
         work_curves({name: run.steps for name, run in self.runs.items()}, self.optimum, ax["W"], work)
+        ax["W"].set_xlim(self._track)
         self.model, standings = {}, []
         for lane, (name, run) in enumerate(self.runs.items()):
             done = bisect_right(run.steps, work, key=lambda step: step.work)
@@ -67,6 +68,9 @@ class Race(Lab):
         }
         works = [step.work for run in self.runs.values() for step in run.steps]
         self._clock = np.geomspace(min(works), max(works), TICKS + 1).round().astype(int).tolist()
+        # The axis holds any run within the budget, so that it stands still while the sliders move.
+        finish = 10 ** np.ceil(np.log10(1.2 * max(max_work, *works)))
+        self._track = min(len(problem.y), min(works) / 2), finish
 
     def _standing(self, run: replay.Recording, done: int) -> str:
         if not done:

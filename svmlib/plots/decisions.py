@@ -46,23 +46,37 @@ def ask(model: Any, method: str, xs: NDArray, ys: NDArray) -> NDArray:
     return on_grid(lambda Z: answer(Z if names is None else pd.DataFrame(Z, columns=names)), xs, ys)
 
 
+class Contours:
+    """Draws the level sets of values on a grid.
+
+    It uses the engine behind `ax.contourf`, which itself spends a third of a lab's frame on a colour map.
+    """
+
+    def __init__(self, ax: Axes, xs: NDArray, ys: NDArray, values: NDArray) -> None:
+        self._ax = ax
+        self._engine: Any = contour_generator(
+            xs, ys, values, line_type="ChunkCombinedNan", fill_type="ChunkCombinedCode"
+        )
+
+    def fill(self, edges: list[float], colours: ArrayLike) -> None:
+        """One colour between each edge and the next."""
+        outlines = self._engine.multi_filled(edges)
+        bands = [Path(NOWHERE if at is None else at, codes) for (at,), (codes,) in outlines]
+        fill = PathCollection(bands, facecolors=colours, linewidths=0, antialiaseds=False, zorder=0)
+        self._ax.add_collection(fill, autolim=False)
+
+    def trace(self, levels: list[float], **style: Any) -> None:
+        pieces = [np.vstack([at, PEN_UP]) for ((at,),) in self._engine.multi_lines(levels) if at is not None]
+        self._ax.add_artist(Line2D(*np.vstack([NOWHERE, *pieces]).T, color=INK, **style))
+
+
 def shade(ax: Axes, xs: NDArray, ys: NDArray, f: NDArray, margins: bool = True) -> None:
     """Scores on a grid as bands of colour, with a line where f = 0 and dashed ones where f = ±1."""
-    # This is the engine behind ax.contourf, which spends a third of a lab's frame on setting up a colour map.
-    contours: Any = contour_generator(xs, ys, f, line_type="ChunkCombinedNan", fill_type="ChunkCombinedCode")
-    bands = [
-        Path(NOWHERE if at is None else at, codes) for (at,), (codes,) in contours.multi_filled(BAND_EDGES)
-    ]
-    fill = PathCollection(bands, facecolors=BAND_COLOURS, linewidths=0, antialiaseds=False, zorder=0)
-    ax.add_collection(fill, autolim=False)
-
-    def trace(levels: list[float], **style: Any) -> None:
-        pieces = [np.vstack([at, PEN_UP]) for ((at,),) in contours.multi_lines(levels) if at is not None]
-        ax.add_artist(Line2D(*np.vstack([NOWHERE, *pieces]).T, color=INK, **style))
-
-    trace([0], label="boundary", linewidth=2)
+    contours = Contours(ax, xs, ys, f)
+    contours.fill(BAND_EDGES, BAND_COLOURS)
+    contours.trace([0], label="boundary", linewidth=2)
     if margins:
-        trace([-1, 1], label="margin", **MARGIN_STYLE)
+        contours.trace([-1, 1], label="margin", **MARGIN_STYLE)
 
 
 def support_vectors(ax: Axes, points: NDArray, alpha: NDArray, C: ArrayLike, size: float) -> None:
@@ -152,8 +166,8 @@ def regions(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None, titl
         winner = model.decision_grid(xs, ys).argmax(axis=-1)
     else:
         winner = np.searchsorted(model.classes_, ask(model, "predict", xs, ys))
-    for index in np.unique(winner):
-        won, colour = 1.0 * (winner == index), tint(class_style(index)["color"], 0.2)
-        ax.contourf(xs, ys, won, [0.5, 1.5], colors=[colour], zorder=0)
-        ax.contour(xs, ys, won, [0.5], colors=INK, linewidths=1)
+    for index in np.flatnonzero(np.bincount(winner.ravel())).tolist():
+        won = Contours(ax, xs, ys, 1.0 * (winner == index))
+        won.fill([0.5, 1.5], [tint(class_style(index)["color"], 0.2)])
+        won.trace([0.5], linewidth=1)
     return legend(ax)
