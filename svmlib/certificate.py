@@ -110,9 +110,9 @@ def certify_scores(
     margin = y * (scores + b)
     slack = np.maximum(-p - margin, 0)
     primal = half_w_squared + b * delta + float(np.where(slack > 0, C, 0) @ slack)
-    if delta == 0 and np.all(p == -1) and margin.min() > 0:
+    if delta == 0 and np.all(p == -1) and half_w_squared >= 0 and (least := float(margin.min())) > 0:
         # A separating (w, b) can be rescaled to margin 1, where it pays no slack, however large C is.
-        primal = min(primal, half_w_squared / float(margin.min()) ** 2)
+        primal = min(primal, half_w_squared / least / least)  # least² can round to zero
 
     low, high = bias_interval(-y * p - scores, y, C, alpha)
     outside = max(abs(y @ alpha - delta), -alpha.min(), (alpha - C).max())

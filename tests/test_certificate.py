@@ -64,3 +64,10 @@ def test_the_one_class_dual():
 def test_bad_input_is_refused(labels, alpha, message):
     with pytest.raises(ValueError, match=message):
         certify(K, labels, 1, alpha, 0)
+
+
+@pytest.mark.parametrize("reach", [1e-200, 5e-324])
+def test_a_margin_too_thin_to_square_leaves_the_plain_primal(reach):
+    """A narrow RBF kernel barely reaches the third point, which pays a slack of 1."""
+    K = np.array([[1, 0, reach], [0, 1, 0], [reach, 0, 1]])
+    assert certify(K, [1, -1, 1], 10, [1, 1, 0], 0).primal == 1 + 10

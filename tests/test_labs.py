@@ -4,13 +4,13 @@ import inspect
 import pkgutil
 from importlib import import_module
 
-import ipywidgets as widgets
 import numpy as np
 import pytest
+from lab_corners import corners, extremes
 from sklearn.exceptions import ConvergenceWarning
 
 import svmlib.labs
-from svmlib.labs.controls import span
+from svmlib.labs.controls import Scrubber, span
 from svmlib.labs.frame import Lab
 
 
@@ -23,12 +23,6 @@ def find_labs():
                 returns = inspect.get_annotations(function, eval_str=True).get("return")
                 if inspect.isclass(returns) and issubclass(returns, Lab):
                     yield pytest.param(function, id=name)
-
-
-def settings_of(control):
-    if isinstance(control, widgets.Checkbox | widgets.ToggleButton):
-        return [False, True]
-    return list(span(control) or control._options_values)
 
 
 def scores_of(model):
@@ -46,7 +40,7 @@ def test_every_control_works_at_every_extreme(make):
     def exercise(name):
         untried.discard(name)
         back, pictures, models = lab.values[name], set(), set()
-        settings = settings_of(lab.controls[name])
+        settings = extremes(lab.controls[name])
         for setting in settings:
             lab.set(**{name: setting})
             assert lab.error is None and lab.status
@@ -69,3 +63,15 @@ def test_every_control_works_at_every_extreme(make):
         if name not in asleep:
             exercise(name)
     assert not untried, "no setting enables these controls"
+
+
+@pytest.mark.parametrize("make", list(find_labs()))
+def test_every_corner_of_the_controls_gives_a_frame(make):
+    lab = make()
+    scrubbers = {name: control for name, control in lab.controls.items() if isinstance(control, Scrubber)}
+    for settings in corners(lab):
+        lab.set(**settings)
+        for name, scrubber in scrubbers.items():
+            lab.set(**{name: scrubber.last})
+        assert lab.status and "nan" not in lab.status.split(), settings
+        assert all(isinstance(warning, ConvergenceWarning) for warning in lab.warnings), settings
