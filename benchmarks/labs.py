@@ -3,20 +3,28 @@
     python -m benchmarks.labs
 
 The playground is timed beside the usual recipe (`interact`, scikit-learn and a new figure) on the same 200
-points, at the same size, in alternating rounds. Then every corner of its controls is timed, in the same way.
+points, at the same size, in alternating rounds. Then every lab is timed, at every corner of its controls.
 """
 
 import argparse
 import tempfile
+from functools import partial
 from itertools import product
 from statistics import median
 
-from tests.browser.launcher import chromium, jupyterlab, open_notebook, write_notebook
+import numpy as np
 
-SET_UP = """
+from svmlib import labs
+from svmlib.labs import controls
+from svmlib.plots.decisions import GRID_STEPS
+from tests.browser.launcher import chromium, jupyterlab, open_notebook, write_notebook
+from tests.lab_corners import corners
+
+SET_UP = f"""
 import ipywidgets, matplotlib.pyplot as plt, numpy as np, sklearn.svm
 from svmlib import datasets, labs
 X, y = datasets.moons(200)
+GRID = {GRID_STEPS}
 """
 USUAL = """
 @ipywidgets.interact(C=ipywidgets.FloatLogSlider(1, min=-3, max=5, step=0.1))
@@ -35,33 +43,60 @@ def usual(C):
     plt.show()
 """
 OURS = "lab = labs.playground(X, y, sigma=1.0)\nlab"
-BUILT_IN = "corners = labs.playground()\ncorners"
 
-# The clock starts at the key press, and stops when the cell's new image has loaded.
+# Every lab that has a slider. The race is timed as each of its two lessons opens it.
+RACES = [
+    {"kernel": "linear", "data": "overlapping", "C": 1},
+    {"solvers": ("qp", "platt", "fast"), "data": "overlapping", "C": 100},
+]
+SLIDING = [(name, {}) for name in labs.__all__ if name not in ("draw_digit", "race")]
+SLIDING += [("race", arguments) for arguments in RACES]
+# Where a drag begins and ends. In the playground it adds a point and carries it across the boundary.
+STROKES = {"playground": [(-2.5, -2), (2.5, 2)], "draw_digit": [(0.25, 0.85), (0.6, 0.1)]}
+
+# The clock starts at the key press or the mouse's move, and stops when the cell's new image has loaded.
 STOPWATCH = """cell => { window.elapsed = new Promise(done => {
     let start;
-    document.addEventListener("keydown", event => start = event.timeStamp, {capture: true, once: true});
+    for (const name of ["keydown", "pointermove"])
+        document.addEventListener(name, event => start ??= event.timeStamp, {capture: true, once: true});
     cell.addEventListener("load", () => done(performance.now() - start), {capture: true, once: true});
     setTimeout(() => done(null), 5000);
 })}"""
+THERE_AND_BACK = ["ArrowRight"] * 2 + ["ArrowLeft"] * 2
+
+
+def time_frame(notebook, index, action):
+    notebook.cell(index).evaluate(STOPWATCH)
+    action()
+    elapsed = notebook.page.evaluate("window.elapsed")
+    if elapsed is None:
+        raise RuntimeError(f"Cell {index} showed no new picture within five seconds.")
+    notebook.value("None")  # let the kernel finish, so that one frame is not charged for the last
+    return elapsed
 
 
 def time_key(notebook, index, handle, key):
     handle.focus()
-    notebook.cell(index).evaluate(STOPWATCH)
-    notebook.page.keyboard.press(key)
-    elapsed = notebook.page.evaluate("window.elapsed")
-    if elapsed is None:
-        raise RuntimeError(f"No new picture within five seconds of pressing {key}.")
-    notebook.value("None")  # let the kernel finish, so that one frame is not charged for the last
-    return elapsed
+    return time_frame(notebook, index, partial(notebook.page.keyboard.press, key))
+
+
+def time_stroke(notebook, index, ends):
+    """The median frame as the mouse is dragged from one end to the other."""
+    mouse = notebook.page.mouse
+    first, *rest = notebook.lab(index).pixels(np.linspace(*ends, 21))
+    mouse.move(*first)
+    mouse.down()
+    notebook.page.wait_for_timeout(300)
+    times = [time_frame(notebook, index, partial(mouse.move, *place)) for place in rest]
+    mouse.up()
+    return f"{median(times):4.0f} ms, dragging"
 
 
 def compare(notebook):
     """C goes from 1 up to 100 and back, a notch at a time."""
     handles = {1: notebook.cell(1).locator(".noUi-handle"), 2: notebook.lab(2).handle("C")}
     times = {1: [], 2: []}
-    for key, index in product(["ArrowRight"] * 2 + ["ArrowLeft"] * 2, handles):
+    for key, index in product(THERE_AND_BACK, handles):
         notebook.cell(index).locator("img").scroll_into_view_if_needed()
         notebook.page.wait_for_timeout(300)
         times[index] += [time_key(notebook, index, handles[index], key) for _ in range(10)]
@@ -70,48 +105,66 @@ def compare(notebook):
     print(f"playground                            {ours:4.0f} ms: {usual / ours:.1f} times as fast")
 
 
-def corners(notebook):
-    """Jump to each end of the slider for C from the other, so that the last answer is no help."""
-    lab = notebook.lab(3, "corners")
-    kernels = [{"kernel": "linear"}, *({"kernel": "poly", "degree": degree} for degree in (1, 5))]
-    kernels += [{"kernel": "rbf", "sigma": sigma} for sigma in (0.1, 10)]
-    sets = notebook.value("[name for name, _ in corners.controls['data'].options]")
+def time_slider(notebook, index, lab):
+    """Time the slider for C, or else the first: by notches, and then from end to end at every corner.
+
+    `lab` is a twin of the one in cell `index`, to read the controls from.
+    """
+    timed = (
+        "C" if "C" in lab.values else next(name for name in lab.values if controls.span(lab.controls[name]))
+    )
+    handle = notebook.lab(index).handle(lab.controls[timed].description)
+    low, high = controls.span(lab.controls[timed])
 
     def time_corner(settings, key):
-        notebook.value(f"corners.set(C={1e5 if key == 'Home' else 1e-3}, **{settings})")
+        """A jump from the far end, so that the last answer is no help."""
+        notebook.value(f"lab.set({timed}={high if key == 'Home' else low}, **{settings})")
         notebook.page.wait_for_timeout(30)
-        return time_key(notebook, 3, lab.handle("C"), key)
+        return time_key(notebook, index, handle, key)
 
-    cases = [({"data": data} | kernel, key) for data, kernel, key in product(sets, kernels, ("Home", "End"))]
-    times = [time_corner(*case) for case in cases]
-    typical = median(times)
-    print(
-        f"\n{len(cases)} corners: median {typical:.0f} ms. The slowest, each the median of three more frames:"
-    )
-    for _, index in sorted(zip(times, range(len(cases)), strict=True), reverse=True)[:5]:
-        settings, key = cases[index]
-        again = median(time_corner(settings, key) for _ in range(3))
-        C = "1e-3" if key == "Home" else "1e5"
-        print(f"  {again:4.0f} ms, {again / typical:.1f} times the median: C = {C}, {settings}")
+    def picture(settings, value):
+        lab.set(**{timed: value}, **settings)
+        return lab.picture.tobytes()
+
+    typical = median(time_key(notebook, index, handle, key) for key in THERE_AND_BACK * 5)
+    # Where both ends give the same picture, the browser is sent nothing to stop the clock.
+    visible = [
+        each for each in corners(lab, timed, "hard_margin") if picture(each, low) != picture(each, high)
+    ]
+    cases = list(product(visible, ("Home", "End")))
+    # One frame may be slow by chance, so the slowest few are each timed three times more.
+    suspects = sorted(cases, key=lambda case: time_corner(*case))[-5:]
+    again = [(median(time_corner(*case) for _ in range(3)), case) for case in suspects]
+    slowest, (settings, key) = max(again, key=lambda each: each[0])
+    where = {timed: low if key == "Home" else high} | settings
+    return f"{typical:4.0f} ms {len(cases):5} {slowest:6.0f} ms {slowest / typical:4.1f}×  {where}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument(
-        "--grid", type=int, default=140, help="the usual recipe's grid (the playground's is 140)"
-    )
-    cells = [SET_UP + f"GRID = {parser.parse_args().grid}", USUAL, OURS, BUILT_IN]
+    parser.add_argument("names", nargs="*", help="the labs to time after the comparison (default: all)")
+    parser.add_argument("--stock", action="store_true", help="leave out svmlib's extension of the server")
+    options = parser.parse_args()
+    settings = ["--ServerApp.jpserver_extensions=svmlib_server=False"] if options.stock else []
+
+    jobs = [(name, {}, partial(time_stroke, ends=ends)) for name, ends in STROKES.items()]
+    for name, arguments in SLIDING:
+        jobs.append((name, arguments, partial(time_slider, lab=getattr(labs, name)(**arguments))))
+    jobs = [job for job in jobs if job[0] in (options.names or labs.__all__)]
+    cells = [SET_UP, USUAL, OURS, *(f"lab = labs.{name}(**{arguments})\nlab" for name, arguments, _ in jobs)]
     with tempfile.TemporaryDirectory() as folder:
         write_notebook(f"{folder}/speed.ipynb", cells)
         with (
-            jupyterlab(folder) as server,
+            jupyterlab(folder, *settings) as server,
             chromium() as browser,
             open_notebook(browser, server, "speed.ipynb") as notebook,
         ):
             notebook.run(0, 1, 2)
             compare(notebook)
-            notebook.run(3)
-            corners(notebook)
+            print(f"\n{'':20} median corners  slowest")
+            for index, (name, _, time_it) in enumerate(jobs, start=3):
+                notebook.run(index)
+                print(f"{name:20}{time_it(notebook, index)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Lesson 15: slide the threshold on a probability, and count the cost on rows that the model has not seen."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,6 +20,7 @@ THRESHOLDS = np.linspace(0.01, 0.99, 99)
 TICKS = np.linspace(-3, 4, 70)
 
 
+@cache
 def halves(data: str) -> datasets.Split:
     """Rows to learn from and rows to judge on, standardised by the first."""
     if data == "abalone":
@@ -32,7 +33,7 @@ def halves(data: str) -> datasets.Split:
     return datasets.Split(scaler.transform(X), y, scaler.transform(X_test), y_test)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=1)  # the threshold and the cost of a miss need no new fit
 def calibrate(
     data: str, C: float, sigma: float, kernel: str
 ) -> tuple[SVC, NDArray, NDArray, NDArray, NDArray]:
