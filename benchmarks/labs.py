@@ -45,12 +45,11 @@ def usual(C):
 OURS = "lab = labs.playground(X, y, sigma=1.0)\nlab"
 
 # Every lab that has a slider. The race is timed as each of its two lessons opens it.
-RACES = [
-    {"kernel": "linear", "data": "overlapping", "C": 1},
-    {"solvers": ("qp", "platt", "fast"), "data": "overlapping", "C": 100},
+SLIDING = [(name, {}) for name in labs.__all__ if name not in ("draw_digit", "race", "two_digits")] + [
+    ("two_digits", {"C": 0.3}),  # at the lesson's C no α reaches it, and a notch changes nothing
+    ("race", {"kernel": "linear", "data": "overlapping", "C": 1}),
+    ("race", {"solvers": ("qp", "platt", "fast"), "data": "overlapping", "C": 100}),
 ]
-SLIDING = [(name, {}) for name in labs.__all__ if name not in ("draw_digit", "race")]
-SLIDING += [("race", arguments) for arguments in RACES]
 # Where a drag begins and ends. In the playground it adds a point and carries it across the boundary.
 STROKES = {"playground": [(-2.5, -2), (2.5, 2)], "draw_digit": [(0.25, 0.85), (0.6, 0.1)]}
 
@@ -93,10 +92,10 @@ def time_stroke(notebook, index, ends):
 
 
 def compare(notebook):
-    """C goes from 1 up to 100 and back, a notch at a time."""
+    """C goes from 1 up to 100 and back, three times, a notch at a time."""
     handles = {1: notebook.cell(1).locator(".noUi-handle"), 2: notebook.lab(2).handle("C")}
     times = {1: [], 2: []}
-    for key, index in product(THERE_AND_BACK, handles):
+    for key, index in product(THERE_AND_BACK * 3, handles):
         notebook.cell(index).locator("img").scroll_into_view_if_needed()
         notebook.page.wait_for_timeout(300)
         times[index] += [time_key(notebook, index, handles[index], key) for _ in range(10)]
@@ -142,7 +141,9 @@ def time_slider(notebook, index, lab):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", help="the labs to time after the comparison (default: all)")
+    parser.add_argument(
+        "--labs", nargs="*", choices=labs.__all__, default=labs.__all__, metavar="LAB", help="time only these"
+    )
     parser.add_argument("--stock", action="store_true", help="leave out svmlib's extension of the server")
     options = parser.parse_args()
     settings = ["--ServerApp.jpserver_extensions=svmlib_server=False"] if options.stock else []
@@ -150,7 +151,7 @@ def main():
     jobs = [(name, {}, partial(time_stroke, ends=ends)) for name, ends in STROKES.items()]
     for name, arguments in SLIDING:
         jobs.append((name, arguments, partial(time_slider, lab=getattr(labs, name)(**arguments))))
-    jobs = [job for job in jobs if job[0] in (options.names or labs.__all__)]
+    jobs = [job for job in jobs if job[0] in options.labs]
     cells = [SET_UP, USUAL, OURS, *(f"lab = labs.{name}(**{arguments})\nlab" for name, arguments, _ in jobs)]
     with tempfile.TemporaryDirectory() as folder:
         write_notebook(f"{folder}/speed.ipynb", cells)
@@ -161,7 +162,7 @@ def main():
         ):
             notebook.run(0, 1, 2)
             compare(notebook)
-            print(f"\n{'':20} median corners  slowest")
+            print(f"\n{'':20} median corners  slowest" if jobs else "")
             for index, (name, _, time_it) in enumerate(jobs, start=3):
                 notebook.run(index)
                 print(f"{name:20}{time_it(notebook, index)}", flush=True)

@@ -59,7 +59,7 @@ class LogSlider(Notched, widgets.FloatLogSlider):
 def _notched(
     kind: type[Slider | LogSlider], label: str, value: float, low: float, high: float, **options: Any
 ) -> Any:
-    ends = min(low, value), max(high, value)
+    ends = float(min(low, value)), float(max(high, value))
     made = kind(value, min=kind.place(ends[0]), max=kind.place(ends[1]), **_look(label), **options)
     made.ends = ends
     made.rest_at(value)
